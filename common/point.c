@@ -9,10 +9,11 @@
 #include "common/tuning.h"
 
 // docs/method.md gives the reasons for these.
-static const double sample_seconds = 20e-6, visit_seconds = 1.5e-3, warm_up_seconds = 0.4e-3;
-static const double slow_operation_seconds = 20e-3;
+static const double sample_seconds = 20e-6, visit_seconds = 1e-3, warm_up_seconds = 0.4e-3;
+static const double slow_operation_seconds = 20e-3, cache_warm_up_seconds = 10e-3;
 static const double default_sampling_seconds = 0.1, default_allowance_seconds = 5;
-enum { MIN_VISITS = 3, MIN_SAMPLES = 10, DEFAULT_SAMPLING_OPERATIONS = 30 };
+enum { MIN_VISITS = 3, MIN_SHORT_VISITS = 6, MIN_SAMPLES = 10 };
+enum { DEFAULT_SAMPLING_OPERATIONS = 30, CACHE_WARM_UP_OPERATIONS = 40 };
 enum { MIN_VISIT_SAMPLES = 4, MAX_VISIT_SAMPLES = 200, VISIT_SINGLES = 40 };
 
 static double allowance(const point_t *point) {
@@ -84,13 +85,21 @@ static status_t begin(point_t *point) {
     return trial_verify(&point->trial);
 }
 
+static size_t warm_up_batches(const point_t *point) {
+    size_t operations = operations_in(point, warm_up_seconds * (point->visits ? 1 : 3));
+    // Newly filled buffers take many passes to settle in the CPU's caches.
+    if (!memory_is_on_gpu(point->trial.memory))
+        operations = GREATER(operations, LESSER(CACHE_WARM_UP_OPERATIONS,
+                                                operations_in(point, cache_warm_up_seconds)));
+    return LESSER(operations / point->batch, MAX_VISIT_SAMPLES) +
+           (point->operation_seconds < slow_operation_seconds);
+}
+
 static void warm_up(point_t *point) {
     size_t count = point->trial.settings->warm_up, batch = 1;
     if (count == ADAPTIVE) {
         batch = point->batch;
-        count = operations_in(point, warm_up_seconds * (point->visits ? 1 : 3)) / batch;
-        count =
-            LESSER(count, MAX_VISIT_SAMPLES) + (point->operation_seconds < slow_operation_seconds);
+        count = warm_up_batches(point);
     }
     for (double ignored; count; count--)
         trial_time(&point->trial, &ignored, 1, batch);
@@ -134,10 +143,23 @@ static status_t sample(point_t *point) {
     return STATUS_OK;
 }
 
-bool timings_are_precise(timings_t *timings, double percent) {
+// How far the interval reaches from the median, in percent.
+static double imprecision(timings_t *timings) {
     summary_t summary = stats_summarise(timings->samples.items, timings->samples.count);
-    double margin = summary.median * percent / 100;
-    return summary.high - summary.median <= margin && summary.median - summary.low <= margin;
+    return 100 * fmax(summary.high - summary.median, summary.median - summary.low) / summary.median;
+}
+
+bool timings_are_precise(timings_t *timings, double percent) {
+    return imprecision(timings) <= percent;
+}
+
+// An interval narrows as the square root of the samples, so a point can tell early that its time
+// will not do.
+static bool precision_is_out_of_reach(point_t *point) {
+    double excess = imprecision(&point->slowest) / point->trial.settings->precision;
+    double growth = fmax(default_sampling_seconds / point->spent_sampling,
+                         DEFAULT_SAMPLING_OPERATIONS / (double)point->slowest.samples.count);
+    return growth <= 3 && excess * excess > growth;
 }
 
 static bool has_enough(point_t *point) {
@@ -145,12 +167,12 @@ static bool has_enough(point_t *point) {
     if (settings->iterations != ADAPTIVE ||
         point->spent + 2 * point->operation_seconds > allowance(point))
         return true;
-    if (point->visits < MIN_VISITS || point->slowest.samples.count < MIN_SAMPLES)
+    bool visits_are_short = operations_in(point, visit_seconds) >= MIN_VISIT_SAMPLES;
+    if (point->visits < (visits_are_short ? MIN_SHORT_VISITS : MIN_VISITS) ||
+        point->slowest.samples.count < MIN_SAMPLES)
         return false;
-    bool tried_long_enough = settings->time == 0 &&
-                             point->spent_sampling > default_sampling_seconds &&
-                             point->slowest.samples.count >= DEFAULT_SAMPLING_OPERATIONS;
-    return tried_long_enough || timings_are_precise(&point->slowest, settings->precision);
+    return timings_are_precise(&point->slowest, settings->precision) ||
+           (settings->time == 0 && precision_is_out_of_reach(point));
 }
 
 // Runs one step of a point's life and books its time.

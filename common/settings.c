@@ -58,7 +58,7 @@ static const option_t options[] = {
     {"warmup", 'x', FIELD(warm_up, COUNT), "N", .min = 0, .max = 1e7,
      .help = "warm up with exactly N operations"},
     {"time", 0, FIELD(time, NUMBER), "SECONDS", .min = 1e-3, .max = 1e5,
-     .help = "time allowed for a point; by default it is sampled for 0.1 s or 30 operations, "
+     .help = "time allowed for a point; by default it is sampled for up to 0.1 s or 30 operations, "
              "whichever is longer, and allowed 5 s"},
     {"precision", 0, FIELD(precision, NUMBER), "PERCENT", .min = 0.01, .max = 100,
      .help = "sample until the median's 95% interval is this close to it; default 2"},
