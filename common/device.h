@@ -44,13 +44,14 @@ static inline void counter_raise(const counter_t *counter, uint32_t value) {
     GPU_CHECK(gpu.signal(counter->stream, counter->mapped, value));
 }
 
-// The CPU raises it instead, if the stream has nothing left to do; says whether it did.
-static inline bool counter_raise_if_idle(const counter_t *counter, uint32_t value) {
-    bool idle;
-    GPU_CHECK(gpu.stream_query(counter->stream, &idle));
-    if (idle)
+// The CPU raises it instead, if the stream has come to `event`, or without one to its end.
+static inline void counter_raise_if_at(const counter_t *counter, gpu_event_t *event,
+                                       uint32_t value) {
+    bool arrived;
+    GPU_CHECK(event ? gpu.event_query(event, &arrived)
+                    : gpu.stream_query(counter->stream, &arrived));
+    if (arrived)
         __atomic_store_n(counter->word, value, __ATOMIC_RELEASE);
-    return idle;
 }
 
 static inline uint32_t word_read(const uint32_t *word) {

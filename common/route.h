@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     size_t bytes;
     // The CPU asks the stream whether the copies have ended. That is later than a signal from the
-    // GPU, but takes nothing from a GPU that many ranks keep busy.
+    // GPU, but holds up neither the next chunk nor a GPU that many ranks keep busy.
     bool cpu_signals;
 } chunking_t;
 

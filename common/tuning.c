@@ -5,7 +5,8 @@
 
 #include "common/trial.h"
 
-// A level is the logarithm of the chunk size. The one beyond a whole message has the CPU signal.
+// A level is the logarithm of the chunk size. A whole message has two: with the GPU's signal, then
+// with the CPU's. A GPU's signal would stand between the chunks of a longer one.
 static int whole_level(const trial_t *trial) {
     return GREATER((int)ceil(log2((double)trial->bytes)), 8);
 }
@@ -24,9 +25,9 @@ chunking_t tuning_chunk(const trial_t *trial, knob_t chunk) {
     if (!trial->route->ops || !trial->route->ops->set_chunk)
         return (chunking_t){0};
     if (trial->settings->chunk)
-        return (chunking_t){.bytes = trial->settings->chunk};
+        return (chunking_t){trial->settings->chunk, trial->settings->chunk < trial->bytes};
     int whole = whole_level(trial);
-    return (chunking_t){(size_t)1 << LESSER(chunk.level, whole), chunk.level > whole};
+    return (chunking_t){(size_t)1 << LESSER(chunk.level, whole), chunk.level != whole};
 }
 
 void tuning_apply(trial_t *trial, knob_t chunk) {

@@ -22,6 +22,7 @@ typedef struct {
 } gpu_ipc_handle_t;
 
 typedef struct gpu_stream gpu_stream_t;
+typedef struct gpu_event gpu_event_t;
 
 typedef enum { COPY_TO_DEVICE, COPY_TO_HOST, COPY_ON_DEVICE, COPY_TO_PEER, COPY_KINDS } copy_kind_t;
 
@@ -73,6 +74,12 @@ typedef struct {
     gpu_error_t (*launch)(gpu_stream_t *stream, const kernel_t *kernel);
     // Stores `value` in a mapped word, once the work before it has ended and is visible.
     gpu_error_t (*signal)(gpu_stream_t *stream, void *mapped_word, uint32_t value);
+    // An event marks a place in a stream. Unlike a signal it does not hold up the work behind it,
+    // but only its own process can see it, and must ask.
+    gpu_error_t (*event_open)(gpu_event_t **event);
+    gpu_error_t (*event_close)(gpu_event_t *event);
+    gpu_error_t (*event_record)(gpu_event_t *event, gpu_stream_t *stream);
+    gpu_error_t (*event_query)(gpu_event_t *event, bool *reached);
 
     // Once started, tracing may slow every later CUDA call.
     gpu_error_t (*trace_start)(void);

@@ -64,6 +64,8 @@ static status_t shared_open(route_t *route) {
 
 static void chunked_close(route_t *route) {
     chunked_t *chunked = route->state;
+    for (size_t i = 0; i < chunked->lane_count; i++)
+        lane_close(&chunked->lanes[i]);
     memory_release(&chunked->private_slots);
     window_close(&chunked->window);
     free(chunked->lanes);

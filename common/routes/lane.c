@@ -2,6 +2,7 @@
 
 void lane_set_chunk(lane_t *lane, chunking_t chunking, size_t messages_in_flight) {
     lane->cpu_signals = chunking.cpu_signals;
+    lane->unsignalled = 0;
     // Four slots keep every leg busy. More than are needed would only push each other out of
     // the cache. A power of two, so that the counters may wrap.
     lane->chunk_bytes = LESSER(chunking.bytes, lane->capacity / 4);
@@ -9,6 +10,14 @@ void lane_set_chunk(lane_t *lane, chunking_t chunking, size_t messages_in_flight
     while (lane->slot_count < LESSER(GREATER(8, messages_in_flight), LANE_SLOT_LIMIT) &&
            2 * lane->chunk_bytes * lane->slot_count <= lane->capacity)
         lane->slot_count *= 2;
+    for (size_t slot = 0; lane->cpu_signals && slot < lane->slot_count; slot++)
+        if (!lane->events[slot])
+            GPU_CHECK(gpu.event_open(&lane->events[slot]));
+}
+
+void lane_close(lane_t *lane) {
+    for (size_t slot = 0; slot < LANE_SLOT_LIMIT && lane->events[slot]; slot++)
+        GPU_CHECK(gpu.event_close(lane->events[slot]));
 }
 
 static chunk_t *chunk_at(lane_t *lane, uint32_t index) {
@@ -19,6 +28,10 @@ static char *slot_at(const lane_t *lane, uint32_t index) {
     return lane->slots + index % lane->slot_count * lane->chunk_bytes;
 }
 
+static gpu_event_t *event_at(const lane_t *lane, uint32_t index) {
+    return lane->events[index % lane->slot_count];
+}
+
 static void signal_from_gpu(lane_t *lane) {
     if (!lane->unsignalled || lane->cpu_signals)
         return;
@@ -26,15 +39,43 @@ static void signal_from_gpu(lane_t *lane) {
     lane->unsignalled = 0;
 }
 
+static void signal_from_cpu(lane_t *lane) {
+    uint32_t index = word_read(lane->copied.word);
+    if (index == lane->copies)
+        return;
+    while (index + 1 != lane->copies && !chunk_at(lane, index)->is_marked)
+        index++;
+    bool is_last = index + 1 == lane->copies;
+    counter_raise_if_at(&lane->copied, is_last ? NULL : event_at(lane, index), index + 1);
+}
+
 // A signal costs as much as a small copy, so small messages that are ready together share one.
+static bool signal_is_due(lane_t *lane) {
+    return !chunk_at(lane, lane->copies - 1)->ends || lane->unsignalled >= 256 * KIB ||
+           lane->copies % 8 == 0;
+}
+
+// A copy needs a mark only once another is to follow it. Until then the stream itself is asked.
+static void mark_last_copy(lane_t *lane) {
+    if (word_read(lane->copied.word) != lane->copies) {
+        if (!signal_is_due(lane))
+            return;
+        GPU_CHECK(gpu.event_record(event_at(lane, lane->copies - 1), lane->copied.stream));
+        chunk_at(lane, lane->copies - 1)->is_marked = true;
+    }
+    lane->unsignalled = 0;
+}
+
 static void copy_chunk(lane_t *lane, uint32_t index) {
     const chunk_t *chunk = chunk_at(lane, index);
     char *slot = slot_at(lane, index);
+    if (lane->cpu_signals)
+        mark_last_copy(lane);
     GPU_CHECK(gpu.copy(lane->copied.stream, lane->outgoing ? slot : chunk->data,
                        lane->outgoing ? chunk->data : slot, chunk->bytes));
     lane->unsignalled += chunk->bytes;
     lane->copies = index + 1;
-    if (!chunk->ends || lane->unsignalled >= 256 * KIB || (index + 1) % 8 == 0)
+    if (signal_is_due(lane))
         signal_from_gpu(lane);
 }
 
@@ -96,8 +137,8 @@ static void end_chunks(lane_t *lane) {
 }
 
 void lane_progress(lane_t *lane) {
-    if (lane->unsignalled && counter_raise_if_idle(&lane->copied, lane->copies))
-        lane->unsignalled = 0;
+    if (lane->cpu_signals)
+        signal_from_cpu(lane);
     begin_chunks(lane);
     if (lane->peer_copied)
         lane->passed_on = lane->begun;

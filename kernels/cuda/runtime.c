@@ -154,10 +154,13 @@ static gpu_error_t stream_wait(gpu_stream_t *stream) {
     return explain(cudaStreamSynchronize((cudaStream_t)stream));
 }
 
-static gpu_error_t stream_query(gpu_stream_t *stream, bool *idle) {
-    cudaError_t state = cudaStreamQuery((cudaStream_t)stream);
-    *idle = state == cudaSuccess;
+static gpu_error_t read_state(cudaError_t state, bool *ready) {
+    *ready = state == cudaSuccess;
     return state == cudaErrorNotReady ? NULL : explain(state);
+}
+
+static gpu_error_t stream_query(gpu_stream_t *stream, bool *idle) {
+    return read_state(cudaStreamQuery((cudaStream_t)stream), idle);
 }
 
 // The GPU needs no prompting. Asking it now and then brings a fault to light, which would
@@ -184,6 +187,25 @@ static gpu_error_t signal_word(gpu_stream_t *stream, void *mapped_word, uint32_t
     CUresult result = write_value((CUstream)stream, (CUdeviceptr)mapped_word, value,
                                   CU_STREAM_WRITE_VALUE_DEFAULT);
     return explain((cudaError_t)result); // the driver and the runtime share their error numbers
+}
+
+static gpu_error_t event_open(gpu_event_t **event) {
+    cudaEvent_t native;
+    CUDA_TRY(cudaEventCreateWithFlags(&native, cudaEventDisableTiming));
+    *event = (gpu_event_t *)native;
+    return NULL;
+}
+
+static gpu_error_t event_close(gpu_event_t *event) {
+    return explain(cudaEventDestroy((cudaEvent_t)event));
+}
+
+static gpu_error_t event_record(gpu_event_t *event, gpu_stream_t *stream) {
+    return explain(cudaEventRecord((cudaEvent_t)event, (cudaStream_t)stream));
+}
+
+static gpu_error_t event_query(gpu_event_t *event, bool *reached) {
+    return read_state(cudaEventQuery((cudaEvent_t)event), reached);
 }
 
 static void range_push(const char *name) {
@@ -218,6 +240,10 @@ const gpu_api_t gpu = {
     .copy = copy,
     .launch = launch,
     .signal = signal_word,
+    .event_open = event_open,
+    .event_close = event_close,
+    .event_record = event_record,
+    .event_query = event_query,
     .trace_start = cupti_trace_start,
     .trace_stop = cupti_trace_stop,
     .range_push = range_push,

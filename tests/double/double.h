@@ -44,3 +44,7 @@ gpu_error_t double_stream_query(gpu_stream_t *stream, bool *idle);
 gpu_error_t double_copy(gpu_stream_t *stream, void *to, const void *from, size_t bytes);
 gpu_error_t double_launch(gpu_stream_t *stream, const kernel_t *kernel);
 gpu_error_t double_signal(gpu_stream_t *stream, void *mapped_word, uint32_t value);
+gpu_error_t double_event_open(gpu_event_t **event);
+gpu_error_t double_event_close(gpu_event_t *event);
+gpu_error_t double_event_record(gpu_event_t *event, gpu_stream_t *stream);
+gpu_error_t double_event_query(gpu_event_t *event, bool *reached);

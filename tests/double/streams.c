@@ -14,6 +14,12 @@ typedef struct {
 struct gpu_stream {
     LIST(work_t) work;
     size_t done, polls;
+    size_t ever_done;
+};
+
+struct gpu_event {
+    gpu_stream_t *stream;
+    size_t place; // in its ever_done
 };
 
 gpu_error_t double_stream_open(bool urgent, gpu_stream_t **stream) {
@@ -36,6 +42,7 @@ static void do_next(gpu_stream_t *stream) {
         kernel_run_on_host(&work->kernel);
     else
         __atomic_store_n((uint32_t *)work->kernel.to, (uint32_t)work->kernel.tag, __ATOMIC_RELEASE);
+    stream->ever_done++;
     if (++stream->done == stream->work.count)
         stream->done = stream->work.count = 0;
 }
@@ -94,4 +101,25 @@ gpu_error_t double_signal(gpu_stream_t *stream, void *mapped_word, uint32_t valu
         return "invalid argument";
     LIST_ADD(&stream->work, work);
     return NULL;
+}
+
+gpu_error_t double_event_open(gpu_event_t **event) {
+    *event = allocate(1, sizeof **event);
+    return NULL;
+}
+
+gpu_error_t double_event_close(gpu_event_t *event) {
+    free(event);
+    return NULL;
+}
+
+gpu_error_t double_event_record(gpu_event_t *event, gpu_stream_t *stream) {
+    *event = (gpu_event_t){stream, stream->ever_done + stream->work.count - stream->done};
+    return NULL;
+}
+
+// As in CUDA, one that was never recorded counts as reached.
+gpu_error_t double_event_query(gpu_event_t *event, bool *reached) {
+    *reached = !event->stream || event->stream->ever_done >= event->place;
+    return event->stream ? double_stream_poll(event->stream) : NULL;
 }

@@ -48,8 +48,8 @@ TEST(any_sizes_in_any_chunks_arrive_whole_while_the_counters_wrap) {
                               .slots = slots,
                               .capacity = CAPACITY,
                               .copied = device_counter(&device, end ? device.up : device.down)};
-        lanes[end].begun = lanes[end].passed_on = lanes[end].ended = *lanes[end].copied.word =
-            UINT32_MAX - 500;
+        lanes[end].begun = lanes[end].passed_on = lanes[end].ended = lanes[end].copies =
+            *lanes[end].copied.word = UINT32_MAX - 500;
     }
     lanes[0].peer_copied = lanes[1].copied.word;
     lanes[1].peer_copied = lanes[0].copied.word;
@@ -77,6 +77,8 @@ TEST(any_sizes_in_any_chunks_arrive_whole_while_the_counters_wrap) {
         assert_memory_equal(gpu_double_alias(received), source, total);
     }
     assert_true(lanes[0].ended < UINT32_MAX - 500);
+    lane_close(&lanes[0]);
+    lane_close(&lanes[1]);
 }
 
 int main(void) {
