@@ -1,5 +1,7 @@
 #include "common/settings.h"
 
+#include <stdlib.h>
+
 #include "common/device.h"
 
 const char *const pairs_names[] = {"all", "concurrent", NULL};
@@ -75,6 +77,9 @@ static const option_t options[] = {
     {"csv", 0, FIELD(csv, FLAG), .help = "print CSV in place of the table"},
     {"output", 'o', FIELD(folder, TEXT), "DIR",
      .help = "also keep results.csv and system.csv in this folder"},
+    {"then", 0, OPTION_BREAK,
+     .help = "begin another sweep in this launch, with options of its own. It keeps the label; "
+             "--csv, -o, --timeout and --select-gpu hold for all"},
 };
 // clang-format on
 
@@ -91,28 +96,50 @@ static status_t check_combination(const settings_t *settings) {
     return STATUS_OK;
 }
 
-status_t settings_parse(settings_t *settings, command_t *command, int argc, char **argv,
+// Of the options before it, a sweep keeps its label and those that concern the whole launch.
+static settings_t defaults_after(const settings_t *before) {
+    return (settings_t){.iterations = ADAPTIVE,
+                        .warm_up = ADAPTIVE,
+                        .precision = 2,
+                        .memory = MEMORY_BY_ROUTE,
+                        .host_memory = MEMORY_PINNED,
+                        .buffers = 1,
+                        .pairs = PAIRS_ONE,
+                        .fields = 1,
+                        .algorithms = BIT(ALGORITHM_MPI) | BIT(ALGORITHM_GPU),
+                        .schedule = SCHEDULE_TUNED,
+                        .label = before->label,
+                        .timeout = before->timeout,
+                        .select_gpu = before->select_gpu,
+                        .folder = before->folder,
+                        .csv = before->csv};
+}
+
+status_t settings_parse(settings_list_t *sweeps, command_t *command, int argc, char **argv,
                         request_t *request) {
-    *settings = (settings_t){.iterations = ADAPTIVE,
-                             .warm_up = ADAPTIVE,
-                             .precision = 2,
-                             .timeout = 60,
-                             .memory = MEMORY_BY_ROUTE,
-                             .host_memory = MEMORY_PINNED,
-                             .buffers = 1,
-                             .pairs = PAIRS_ONE,
-                             .fields = 1,
-                             .algorithms = BIT(ALGORITHM_MPI) | BIT(ALGORITHM_GPU),
-                             .schedule = SCHEDULE_TUNED};
     command->options = options;
     command->option_count = COUNT_OF(options);
-    invocation_t invocation;
-    TRY(options_parse(command, argc, argv, settings, &invocation));
-    *request = invocation.request;
-    TRY(check_combination(settings));
-    settings->window = settings->window ? settings->window : 64;
-    settings->subdomain = settings->subdomain ? settings->subdomain : 64 * MIB;
+    settings_t before = {.timeout = 60};
+    invocation_t invocation = {0};
+    do {
+        argc -= invocation.break_at;
+        argv += invocation.break_at;
+        LIST_ADD(sweeps, defaults_after(&before));
+        settings_t *settings = &sweeps->items[sweeps->count - 1];
+        TRY(options_parse(command, argc, argv, settings, &invocation));
+        *request = invocation.request;
+        TRY(check_combination(settings));
+        settings->window = settings->window ? settings->window : 64;
+        settings->subdomain = settings->subdomain ? settings->subdomain : 64 * MIB;
+        before = *settings;
+    } while (invocation.break_at);
     return STATUS_OK;
+}
+
+void settings_release(settings_list_t *sweeps) {
+    for (size_t i = 0; i < sweeps->count; i++)
+        free(sweeps->items[i].sizes.items);
+    free(sweeps->items);
 }
 
 status_t settings_choose_sizes(settings_t *settings, sweep_range_t defaults) {

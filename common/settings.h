@@ -47,9 +47,13 @@ typedef struct {
     schedule_t schedule;
 } settings_t;
 
+// One for each sweep of a launch. The last has the options that concern the whole launch.
+typedef LIST(settings_t) settings_list_t;
+
 // Completes `command` with the option table and reads the command line by it.
-status_t settings_parse(settings_t *settings, command_t *command, int argc, char **argv,
+status_t settings_parse(settings_list_t *sweeps, command_t *command, int argc, char **argv,
                         request_t *request);
+void settings_release(settings_list_t *sweeps);
 
 // The sizes that a pattern sweeps unless told otherwise; all must be multiples of `unit`.
 typedef struct {

@@ -18,6 +18,19 @@ setup() { use_double; }
     [ "$(values 1 status)" != ok ]
 }
 
+@test "--then begins a sweep with options of its own, which keeps the label" {
+    measure 2 pingpong-staged --route staged --sizes 8 -i 3 --label one --then --route staged --host-memory pageable --sizes 16 -i 4 \
+        --then --test bandwidth --route shared --sizes 32 -i 5 --label two
+    [ "$status" = 0 ]
+    for expected in "bytes 8 16 32" "samples 3 4 5" "label one one two" "host_memory pinned pageable pinned" \
+        "benchmark pingpong pingpong bandwidth"; do
+        [ "${expected%% *} $(cells out/results.csv "$TIMED" "${expected%% *}" | paste -sd ' ')" = "$expected" ]
+    done
+    grep -q '^state,complete' out/system.csv
+    refused 2 "a pingpong has no window" 2 pingpong-cpu --test bandwidth --then -W 4
+    refused 2 "unexpected argument 'stray'" 2 pingpong-cpu stray --then --sizes 8
+}
+
 @test "a delay in each send shows as half the round trip, and as one message of a window" {
     # A lower bound that no machine can beat, and the ratio of two definitions: no speed is asserted.
     export FAULT=delay FAULT_DELAY=200000

@@ -58,6 +58,22 @@ drive() {
     [ -s out/failures.log ] && [ -s out/report.html ]
 }
 
+@test "a program's sweeps share a launch, and those after one that crashes get another" {
+    PRELOAD=$FAULTS
+    export GPU_DOUBLE_COUNT=0
+    drive --quick --only pingpong,bandwidth,bibandwidth -m 4K:4K -o whole
+    [ "$(grep -c '^launch' <<<"$output")" = 1 ]
+    [ "$(values "$TIMED" benchmark whole/results.csv)" = "bandwidth bibandwidth pingpong" ]
+
+    # Only the bandwidth test's reply has one byte.
+    FAULT=crash FAULT_BYTES=1 drive --quick --only pingpong,bandwidth,bibandwidth -m 4K:4K --label kept -o out
+    [ "$status" = 1 ]
+    [ "$(grep -c '^launch' <<<"$output")" = 2 ]
+    [ "$(cells out/results.csv "$TIMED" benchmark | paste -sd ' ')" = "pingpong bibandwidth" ]
+    [ "$(values 'c("status") == "crashed"' benchmark)/$(values 1 label)" = bandwidth/kept ]
+    run ! grep sweeps_begun out/system.csv
+}
+
 @test "variants take turns with their own variables, and are compared" {
     GPU_DOUBLE_COUNT=0 drive --only pingpong --launches 2 -m 8:8 --variant 'plain:' --variant 'other one:UCX_A=1 "UCX_B=x y"' -o out
     [ "$status" = 0 ]

@@ -93,24 +93,29 @@ static status_t name_entries(run_t *run) {
 static status_t launch_job(run_t *run, size_t site, size_t job, entry_t *entry, size_t launch) {
     stand_t stand = run->sites.items[site].stand;
     abilities_t abilities = entry->abilities[site];
-    texts_t arguments = {0};
-    job_arguments(job, &run->choices.selection, abilities, &arguments);
-    if (!arguments.count || !(run->sites.items[site].hosts & BIT(job_ranks(job))) ||
-        process_interrupted()) {
-        free(arguments.items);
+    if (!(run->sites.items[site].hosts & BIT(job_ranks(job))))
         return STATUS_OK;
-    }
     if (job_ranks(job) == ON_ONE_RANK)
         stand = (stand_t){.ranks = 1, .mps = stand.mps};
-    if (run->choices.timeout > 0)
-        WORDS_ADD(&arguments, "--timeout", text_keep("%g", run->choices.timeout));
     const char *name = text_keep("%s%s%s%s", run->entry_count > 1 ? entry->series.label : "",
                                  run->entry_count > 1 ? ": " : "", job_name(job),
                                  abilities.spans_nodes && stand.ranks > 1 ? ", across nodes" : "");
-    fprintf(stderr, "launch %zu of %zu: %s\n", launch, run->choices.launches, name);
-    status_t status =
-        series_launch(&entry->series, &run->launcher, stand, &arguments, name, launch);
-    free(arguments.items);
+    // Where a sweep ends the launch, those after it get another.
+    status_t status = STATUS_OK;
+    for (size_t done = 0; status == STATUS_OK && !process_interrupted();) {
+        texts_t arguments = {0};
+        job_arguments(job, done, &run->choices.selection, abilities, &arguments);
+        if (!arguments.count)
+            break;
+        if (run->choices.timeout > 0)
+            WORDS_ADD(&arguments, "--timeout", text_keep("%g", run->choices.timeout));
+        fprintf(stderr, "launch %zu of %zu: %s\n", launch, run->choices.launches, name);
+        size_t begun;
+        status =
+            series_launch(&entry->series, &run->launcher, stand, &arguments, name, launch, &begun);
+        done += begun;
+        free(arguments.items);
+    }
     return status;
 }
 

@@ -24,7 +24,7 @@ size_t job_count(void);
 job_ranks_t job_ranks(size_t job);
 const char *job_name(size_t job);
 
-// Gives the program and its arguments, or leaves `arguments` empty where the job is not selected
-// or has no route that can run.
-void job_arguments(size_t index, const selection_t *selection, abilities_t abilities,
+// Gives the program and the arguments for its sweeps that are selected and can run, less the first
+// `done` of those. Where none is left, `arguments` stays empty.
+void job_arguments(size_t index, size_t done, const selection_t *selection, abilities_t abilities,
                    texts_t *arguments);

@@ -54,9 +54,9 @@ void series_note(series_t *series, const char *key, const char *text) {
         fprintf(stderr, "%s: %s\n", key, text);
 }
 
-static status_t take_in(series_t *series, const char *folder, size_t launch) {
+static status_t take_in(series_t *series, const char *folder, size_t launch, size_t *sweeps_begun) {
     // The run has its own of these.
-    static const char *const own_keys[] = {"command", "time", "state", NULL};
+    static const char *const own_keys[] = {"command", "time", "state", SWEEPS_BEGUN_KEY, NULL};
     size_t first = series->rows.count;
     facts_t facts = {0};
     status_t status = results_read(folder, &series->rows, &facts);
@@ -65,6 +65,9 @@ static status_t take_in(series_t *series, const char *folder, size_t launch) {
     for (size_t i = 0; i < facts.count; i++)
         if (choice_find(own_keys, facts.items[i].key) < 0)
             facts_add(&series->facts, facts.items[i].key, "%s", facts.items[i].value);
+    const char *begun = facts_find(&facts, SWEEPS_BEGUN_KEY);
+    if (begun)
+        *sweeps_begun = GREATER(1, strtoul(begun, NULL, 10));
     free(facts.items);
     return status;
 }
@@ -79,18 +82,23 @@ static status_t keep_log(const series_t *series, const char *errors) {
 }
 
 status_t series_launch(series_t *series, const launcher_t *launcher, stand_t stand,
-                       texts_t *arguments, const char *name, size_t launch) {
+                       const texts_t *arguments, const char *name, size_t launch,
+                       size_t *sweeps_begun) {
+    *sweeps_begun = 1;
     // If this program is killed, the launch's rows so far are there.
     const char *folder = text_keep("%s/last-launch", series->folder),
                *errors = text_keep("%s/errors", folder);
     facts_add(&series->facts, "launched", "stagemark-%s", words_join(arguments));
-    if (series->label)
-        WORDS_ADD(arguments, text_keep("--label=%s", series->label));
-    WORDS_ADD(arguments, "-o", folder);
-    stand.environment = series->environment;
     TRY(folder_create(folder));
-    int exit_status = launcher_run(launcher, &stand, arguments,
+    texts_t words = {0};
+    WORDS_ADD(&words, arguments->items[0], "-o", folder);
+    if (series->label)
+        WORDS_ADD(&words, text_keep("--label=%s", series->label));
+    words_extend(&words, arguments, 1);
+    stand.environment = series->environment;
+    int exit_status = launcher_run(launcher, &stand, &words,
                                    (process_t){.output = "/dev/null", .errors = errors});
+    free(words.items);
 
     if (exit_status != 0 && !process_interrupted()) {
         bool skipped = exit_status == STATUS_UNSUPPORTED;
@@ -101,7 +109,7 @@ status_t series_launch(series_t *series, const launcher_t *launcher, stand_t sta
             TRY(keep_log(series, errors));
     }
     if (file_exists(folder, RESULTS_FILE))
-        TRY(take_in(series, folder, launch));
+        TRY(take_in(series, folder, launch, sweeps_begun));
     TRY(series_save(series));
     return folder_remove(folder);
 }

@@ -24,4 +24,5 @@ void series_note(series_t *series, const char *key, const char *text);
 
 // Launches one benchmark, takes in whatever it measured, however it ends, and saves.
 status_t series_launch(series_t *series, const launcher_t *launcher, stand_t stand,
-                       texts_t *arguments, const char *name, size_t launch);
+                       const texts_t *arguments, const char *name, size_t launch,
+                       size_t *sweeps_begun);

@@ -91,6 +91,8 @@ static status_t parse_value(const option_t *option, const char *text, void *fiel
         return parse_choice(option, text, field);
     case OPTION_CHOICES:
         return parse_choices(option, text, field);
+    case OPTION_BREAK:
+        break;
     }
     return STATUS_OK;
 }
@@ -100,12 +102,14 @@ static struct option *describe_for_getopt(const command_t *command, char **lette
     *next++ = (struct option){"help", no_argument, NULL, CODE_REQUEST + REQUEST_HELP};
     *next++ = (struct option){"version", no_argument, NULL, CODE_REQUEST + REQUEST_VERSION};
     *next++ = (struct option){"man", no_argument, NULL, CODE_REQUEST + REQUEST_MAN};
-    *letters = text_format(":h");
+    // '+' keeps getopt from passing over a stray word on its way to a break.
+    *letters = text_format("%s:h", command->operands ? "" : "+");
     for (size_t i = 0; i < command->option_count; i++) {
         const option_t *option = &command->options[i];
         if (!option_applies(option, command))
             continue;
-        int takes = option->kind == OPTION_FLAG ? no_argument : required_argument;
+        bool is_bare = option->kind == OPTION_FLAG || option->kind == OPTION_BREAK;
+        int takes = is_bare ? no_argument : required_argument;
         *next++ = (struct option){option->name, takes, NULL, CODE_OPTION + (int)i};
         if (option->letter)
             text_append(letters, "%c%s", option->letter, takes == no_argument ? "" : ":");
@@ -145,6 +149,10 @@ status_t options_parse(const command_t *command, int argc, char **argv, void *se
         const option_t *option = find_option(command, code);
         if (!option)
             return refuse_word(command, code, argv[optind - 1]);
+        if (option->kind == OPTION_BREAK) {
+            invocation->break_at = optind - 1;
+            return STATUS_OK;
+        }
         if (parse_value(option, optarg, (char *)settings + option->offset) == STATUS_OK)
             continue;
         if (code < CODE_OPTION)

@@ -14,7 +14,8 @@ typedef enum {
     OPTION_SIZE_RANGE, // size_range_t
     OPTION_SIZE_LIST,  // sizes_t
     OPTION_CHOICE,     // an enum or int: the index in .choices
-    OPTION_CHOICES     // unsigned: a bit for each index in .choices
+    OPTION_CHOICES,    // unsigned: a bit for each index in .choices
+    OPTION_BREAK       // none: parsing ends here, and can be taken up again
 } option_kind_t;
 
 typedef LIST(const char *) texts_t;
@@ -48,6 +49,7 @@ typedef struct {
     request_t request;
     char **operands; // points into argv
     size_t operand_count;
+    int break_at; // the index in argv of an OPTION_BREAK; 0 if there was none
 } invocation_t;
 
 // Fills `settings`, which holds the defaults. Prints nothing.

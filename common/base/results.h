@@ -7,6 +7,8 @@
 #define RESULTS_FORMAT_VERSION 1
 #define RESULTS_FILE "results.csv"
 #define SYSTEM_FILE "system.csv"
+// A fact of a launch that has come to its second sweep or further.
+#define SWEEPS_BEGUN_KEY "sweeps_begun"
 
 // One point in one launch. An empty cell is NULL or "" for text, 0 for a count, NAN for a number.
 // A row owns no text: it points at literals and interned strings.
