@@ -75,12 +75,17 @@ static status_t run_sweeps(const agenda_t *agenda, const job_t *job, recorder_t 
         routes |= plan_routes(&agenda->plans[i]);
     const char *refusal = routes & BIT(ROUTE_AWARE) ? try_aware_route(job, recorder) : NULL;
     standing_t standing = {.complete = true};
+    memories_t held = {0};
     for (size_t i = 0; standing.complete && i < agenda->count; i++) {
         if (i)
             recorder_note(recorder, SWEEPS_BEGUN_KEY, text_keep("%zu", i + 1));
         agenda->plans[i].refusals[ROUTE_AWARE] = refusal;
+        agenda->plans[i].held = i + 1 < agenda->count ? &held : NULL;
         run_stages(&agenda->plans[i], job, recorder, &standing);
     }
+    for (size_t i = 0; i < held.count; i++)
+        memory_release(&held.items[i]);
+    free(held.items);
     if (standing.complete)
         recorder_note(recorder, "state", "complete");
     return standing.reason ? FAIL(standing.status, "%s", standing.reason) : STATUS_OK;

@@ -12,6 +12,8 @@ typedef struct {
     size_t bytes;
 } memory_t;
 
+typedef LIST(memory_t) memories_t;
+
 // Collective over the team's crowd. Host memory is touched, so that it lies near this rank.
 status_t memory_allocate(memory_t *memory, const team_t *team, memory_kind_t kind, size_t bytes);
 void memory_release(memory_t *memory);

@@ -9,6 +9,7 @@ typedef struct {
     unsigned routes[VARIANT_LIMIT];
     unsigned demanded;                 // routes that the run fails without
     const char *refusals[ROUTE_COUNT]; // why a route is known not to run here
+    memories_t *held; // where other sweeps follow: memory that is freed only after them
 } plan_t;
 
 // Also fills settings->sizes. Needs no MPI.

@@ -124,7 +124,8 @@ static status_t judge_rows(const rows_t *rows, status_t status) {
     return FAIL(STATUS_FAILED,
                 "%zu point%s delivered wrong data and ha%s no timing, first %s: %s. 'stagemark "
                 "doctor' looks for the cause",
-                wrong, wrong > 1 ? "s" : "", wrong > 1 ? "ve" : "s", row_title(first), first->note);
+                wrong, wrong > 1 ? "s" : "", wrong > 1 ? "ve" : "s", row_point_name(first),
+                first->note);
 }
 
 static status_t conclude(recorder_t *recorder, status_t status) {

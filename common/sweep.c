@@ -159,7 +159,7 @@ static void report_progress(sweep_t *sweep, const char *title) {
 static void work_on(sweep_t *sweep, size_t index, bool trace) {
     point_t *point = &sweep->points.items[index];
     row_t untimed = own_row(sweep, point, &(timings_t){0});
-    const char *title = row_title(&untimed);
+    const char *title = row_point_name(&untimed);
     report_progress(sweep, title);
     recorder_focus(sweep->recorder, untimed);
     guard_watch(title);
@@ -221,6 +221,6 @@ status_t sweep_run(const plan_t *plan, const team_t *team, recorder_t *recorder,
     for (size_t i = 0; i < sweep.points.count; i++)
         point_release(&sweep.points.items[i]);
     free(sweep.points.items);
-    workspace_close(&sweep.workspace);
+    workspace_close(&sweep.workspace, plan->held);
     return status;
 }

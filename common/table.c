@@ -20,7 +20,7 @@ static char *series_name(const row_t *row) {
     return name;
 }
 
-const char *row_title(const row_t *row) {
+const char *row_point_name(const row_t *row) {
     SCOPED char *title = series_name(row);
     text_append(&title, ", %s", size_format(row->bytes).text);
     return text_intern(title);

@@ -7,4 +7,4 @@
 void table_print(const rows_t *rows);
 
 // Such as "pingpong, route staged, 64 KiB"; interned.
-const char *row_title(const row_t *row);
+const char *row_point_name(const row_t *row);

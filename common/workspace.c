@@ -54,7 +54,11 @@ status_t workspace_open_route(workspace_t *workspace, const settings_t *settings
                          .host_memory = settings->host_memory});
 }
 
-void workspace_close(workspace_t *workspace) {
+void workspace_close(workspace_t *workspace, memories_t *held) {
+    if (held && workspace->routes[ROUTE_AWARE].ops) {
+        LIST_ADD(held, workspace->arenas[MEMORY_DEVICE].memory);
+        workspace->arenas[MEMORY_DEVICE].memory.base = NULL;
+    }
     for (size_t route = ROUTE_COUNT; route--;)
         route_close(&workspace->routes[route]);
     for (size_t kind = MEMORY_KINDS; kind--;)

@@ -27,7 +27,9 @@ typedef struct {
 void workspace_plan(workspace_t *workspace, const trial_t *trial);
 status_t workspace_open(workspace_t *workspace, const team_t *team, const pattern_t *pattern);
 status_t workspace_open_route(workspace_t *workspace, const settings_t *settings, route_id_t route);
-void workspace_close(workspace_t *workspace);
+// Device memory that MPI was given moves to `held`, if that is set. MPI may keep a peer's buffer
+// mapped after it is freed, and CUDA IPC would then refuse a later one at the same address.
+void workspace_close(workspace_t *workspace, memories_t *held);
 
 // Points a trial at its buffers and its route, and opens it.
 void workspace_admit(workspace_t *workspace, trial_t *trial);

@@ -31,6 +31,13 @@ setup() { use_double; }
     refused 2 "unexpected argument 'stray'" 2 pingpong-cpu stray --then --sizes 8
 }
 
+@test "device memory that MPI was given is not freed before the launch's last sweep" {
+    export GPU_DOUBLE_MIB=24 # room for one sweep's buffers
+    measure 2 pingpong-aware --route ipc --sizes 4M -i 1 --then --route aware --sizes 4M -i 1
+    all_verified 2
+    refused 3 "not enough device memory" 2 pingpong-aware --route aware --sizes 4M -i 1 --then --route ipc --sizes 4M -i 1
+}
+
 @test "a delay in each send shows as half the round trip, and as one message of a window" {
     # A lower bound that no machine can beat, and the ratio of two definitions: no speed is asserted.
     export FAULT=delay FAULT_DELAY=200000

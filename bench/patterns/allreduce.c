@@ -127,7 +127,7 @@ static void describe(const trial_t *trial, row_t *row) {
     row->datatype = element_names[settings->element];
     row->op = op_names[settings->op];
     row->in_place = settings->in_place ? "yes" : "no";
-    row->bus_gb_per_s = row->gb_per_s * 2 * (trial->team->size - 1) / trial->team->size;
+    row->bus_gb_per_s = row_bus_gb_per_s(row);
     if (trial->variant == ALGORITHM_MPI || !row->samples)
         return;
     SCOPED char *tuning =

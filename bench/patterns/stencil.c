@@ -1,8 +1,6 @@
 // A five-point Jacobi step on a periodic grid that the ring cuts into slabs, and its exchange.
 // A field's old values are its send buffer, whose ghost layers the exchange fills; the new values
 // are its receive buffer.
-#include <math.h>
-
 #include "bench/patterns/faces.h"
 
 typedef enum { PHASE_COMPUTE, PHASE_EXCHANGE, PHASE_SERIAL, PHASE_OVERLAPPED, PHASES } phase_t;
@@ -146,10 +144,10 @@ static void describe(const trial_t *trial, row_t *row) {
 static void relate(row_t *const *phases) {
     if (!phases[PHASE_EXCHANGE] || !phases[PHASE_COMPUTE] || !phases[PHASE_OVERLAPPED])
         return;
-    double exposed = phases[PHASE_OVERLAPPED]->median_us - phases[PHASE_COMPUTE]->median_us;
-    double share = 1 - exposed / phases[PHASE_EXCHANGE]->median_us;
-    if (!isnan(share))
-        phases[PHASE_OVERLAPPED]->hidden_percent = 100 * fmin(1, fmax(0, share));
+    double exchange = phases[PHASE_EXCHANGE]->median_us;
+    phases[PHASE_OVERLAPPED]->hidden_percent =
+        100 * overlap_saving(phases[PHASE_COMPUTE]->median_us, exchange,
+                             phases[PHASE_OVERLAPPED]->median_us, exchange);
 }
 
 const pattern_t stencil_pattern = {

@@ -23,9 +23,8 @@ bool phases_are_trusted(const phases_t *phases) {
 }
 
 double phases_saving(const phases_t *phases, double time_us) {
-    double saved =
-        phases->compute->time_us + phases->exchange->time_us - phases->overlapped->time_us;
-    return fmin(fmax(saved / time_us, 0), 1);
+    return overlap_saving(phases->compute->time_us, phases->exchange->time_us,
+                          phases->overlapped->time_us, time_us);
 }
 
 // The standard error across launches, or else within the one launch; NAN where neither is known.

@@ -54,7 +54,7 @@ static status_t complete_row(row_t *row, const osu_table_t *table, const setting
         row->algorithm = "mpi";
         row->op = "sum";
         row->in_place = "no";
-        row->bus_gb_per_s = row->gb_per_s * 2 * (double)(row->ranks - 1) / (double)row->ranks;
+        row->bus_gb_per_s = row_bus_gb_per_s(row);
     }
     return STATUS_OK;
 }

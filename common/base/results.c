@@ -44,6 +44,15 @@ const char *row_text(const row_t *row, const column_t *column) {
     return text ? text : "";
 }
 
+double row_bus_gb_per_s(const row_t *row) {
+    return row->gb_per_s * 2 * (double)(row->ranks - 1) / (double)row->ranks;
+}
+
+double overlap_saving(double compute, double exchange, double overlapped, double whole) {
+    double share = (compute + exchange - overlapped) / whole;
+    return isnan(share) ? NAN : fmin(fmax(share, 0), 1);
+}
+
 bool rows_share_point(const row_t *a, const row_t *b) {
     for (size_t i = 0; i < result_column_count; i++) {
         const column_t *column = &result_columns[i];

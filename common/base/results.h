@@ -46,6 +46,10 @@ row_t row_empty(void);
 // The cell of a column of that type. An empty text is "".
 size_t row_count(const row_t *row, const column_t *column);
 const char *row_text(const row_t *row, const column_t *column);
+// An allreduce's bus bandwidth, from its algorithm bandwidth and its ranks.
+double row_bus_gb_per_s(const row_t *row);
+// What overlapping saves of compute and exchange in turn, as a share of `whole` from 0 to 1.
+double overlap_saving(double compute, double exchange, double overlapped, double whole);
 bool rows_share_point(const row_t *a, const row_t *b);
 void results_write(FILE *out, const rows_t *rows);
 
