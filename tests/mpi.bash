@@ -77,9 +77,10 @@ all_verified() {
 }
 
 # Whether the output has exactly one complaint of ours, and that one says this.
+# A launcher may put half a line of a table in front of it.
 says_once() {
     local complaints
-    complaints=$(grep -E '^stagemark[a-z-]*: ' <<<"$output" | grep -vE ': [0-9]+ of |was stopped in')
+    complaints=$(grep -E 'stagemark[a-z-]*: ' <<<"$output" | grep -vE ': [0-9]+ of |was stopped in')
     [[ $complaints == *"$1"* && $complaints != *$'\n'* ]]
 }
 

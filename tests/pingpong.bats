@@ -57,3 +57,11 @@ SIZES=(--sizes "1,7,3000,64K,1500001" -i 6)
     [ "$(values 'c("route") == "d2d"' path)" = direct ]
     [ "$(values 'c("route") == "d2h"' path)" = "staged through the host" ]
 }
+
+@test "the check kernel finds one flipped bit deep inside a large message, and names its byte" {
+    for bytes in 100000 3000008; do
+        PRELOAD=$FAULTS FAULT=flip FAULT_BYTES=$bytes measure 2 pingpong-staged --route staged --sizes $bytes
+        [ "$status" = 1 ]
+        grep -q "wrong data at byte $((bytes / 2)) " out/results.csv
+    done
+}

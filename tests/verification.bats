@@ -55,12 +55,3 @@ caught() {
     caught "aware host staged"
     [[ $output == *"rank 2 on "* ]]
 }
-
-@test "the check kernel finds one flipped bit deep inside a large message, and names its byte" {
-    use_best_gpu
-    for bytes in 100000 3000008; do
-        PRELOAD=$FAULTS FAULT=flip FAULT_BYTES=$bytes measure 2 pingpong-staged --route staged --sizes $bytes
-        [ "$status" = 1 ]
-        grep -q "wrong data at byte $((bytes / 2)) " out/results.csv
-    done
-}
