@@ -30,6 +30,7 @@ drive() {
     [ "$(count 'c("status") == "timesliced"')" = 0 ]
     [ "$(values 'c("benchmark") != "copy"' ranks)" = 3 ]
     [ "$(cut -d ' ' -f 1 mps.log | paste -sd ' ')" = "start quit" ]
+    grep -q 'before this run started MPS' out/diagnosis.txt
     [ ! -e "$(awk '/^start/ { print $2 }' mps.log)" ]
 }
 
@@ -81,6 +82,14 @@ drive() {
     grep -q '^env.UCX_B,x y' 'out/other one/system.csv'
     run ! grep '^env.UCX_B' out/plain/system.csv
     grep -rq UCX_B out/*.html
+}
+
+@test "a variant that leaves Open MPI without a transport is told the cure" {
+    is_open_mpi || skip "this is a setting of Open MPI"
+    GPU_DOUBLE_COUNT=0 drive --quick --only pingpong -m 8:8 --variant plain: --variant 'cut:OMPI_MCA_pml=ob1 OMPI_MCA_btl=self' -o out
+    [ "$status" = 1 ]
+    [[ $output == *"failed: cut: pingpong-cpu: "*"Add one to its btl setting"* ]]
+    [ "$(count "$TIMED" out/plain/results.csv)" = 1 ]
 }
 
 @test "an interrupted run keeps its results, and stops its ranks and its daemon" {

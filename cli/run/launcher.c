@@ -204,6 +204,10 @@ static const char *match_any_words(const char *line) {
 const char *launch_complaint(const char *errors, int exit_status) {
     if (exit_status == PROCESS_TIMED_OUT)
         return "the launch did not end in time";
+    if (strstr(file_text(errors), "BTLs attempted: self\n"))
+        return "Open MPI has no transport between the ranks. Add one to its btl setting "
+               "(OMPI_MCA_btl), such as sm, vader or tcp; smcuda serves only programs that use a "
+               "GPU";
     const char *own = find_in_file(errors, match_own_message, true),
                *other = find_in_file(errors, match_any_words, false);
     return own ? own

@@ -100,6 +100,9 @@ status_t site_diagnose(const sites_t *sites, size_t index, const launcher_t *lau
     stand.environment = series->environment;
     examination_t examination = {.survey = site->survey,
                                  .obstacle = site->stand.mps ? NULL : site->survey.refusal};
+    if (stand.mps)
+        examination.survey.listing =
+            text_keep("The ranks, before this run started MPS\n%s", site->survey.listing);
     *abilities =
         (abilities_t){.has_gpu = site->survey.has_gpu, .spans_nodes = site->survey.nodes > 1};
     status_t status = examination_run(
