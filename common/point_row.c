@@ -52,6 +52,8 @@ row_t point_row(const point_t *point, timings_t *timings) {
     row.path = point->path;
     if (point->failure == OUTCOME_OK && timings->samples.count) {
         add_times(&row, &trial->shape, timings);
+        if (trial->pattern->collective)
+            row.rank_mean_us = point->rank_mean * 1e6 / trial->shape.legs;
         chunking_t chunking = tuning_chunk(trial, point->chunk);
         if (chunking.bytes)
             row.tuning = text_keep("chunk=%zu signal=%s", chunking.bytes,

@@ -38,6 +38,13 @@ setup() { use_double; }
     refused 3 "not enough device memory" 2 pingpong-aware --route aware --sizes 4M -i 1 --then --route ipc --sizes 4M -i 1
 }
 
+@test "the mean of the slowest rank is given for collectives, whichever rank that is" {
+    PRELOAD=$FAULTS FAULT=delay FAULT_DELAY=2000000 FAULT_RANK=1 measure 2 allreduce --route host --sizes 64 -i 5
+    [ "$(count 'c("rank_mean_us") >= 2000 && c("rank_mean_us") <= c("mean_us")')" = 1 ]
+    measure 2 pingpong-cpu --sizes 64 -i 5
+    [ "$(count "$TIMED"' && c("rank_mean_us") == ""')" = 1 ]
+}
+
 @test "a delay in each send shows as half the round trip, and as one message of a window" {
     # A lower bound that no machine can beat, and the ratio of two definitions: no speed is asserted.
     export FAULT=delay FAULT_DELAY=200000

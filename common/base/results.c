@@ -22,7 +22,7 @@ const column_t result_columns[] = {
     KEY(window), KEY(buffers), KEY(add_one), KEY(pairs), KEY(pair), VALUE(hosts),
     KEY(algorithm), KEY(datatype), KEY(op), KEY(in_place), VALUE(bus_gb_per_s),
     KEY(fields), KEY(layout), KEY(phase), KEY(subdomain), VALUE(hidden_percent),
-    VALUE(tuning), VALUE(path), VALUE(note),
+    VALUE(tuning), VALUE(path), VALUE(note), VALUE(rank_mean_us),
 };
 // clang-format on
 const size_t result_column_count = COUNT_OF(result_columns);

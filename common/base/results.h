@@ -26,6 +26,7 @@ typedef struct {
     size_t subdomain;
     double hidden_percent;
     const char *tuning, *path, *note;
+    double rank_mean_us;
 } row_t;
 
 typedef LIST(row_t) rows_t;
