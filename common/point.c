@@ -137,8 +137,10 @@ static status_t sample(point_t *point) {
     keep(&point->own, times, samples, singles);
     trial_agree(trial, times, samples + singles);
     keep(&point->slowest, times, samples, singles);
-    point->rank_mean = stats_summarise(point->own.samples.items, point->own.samples.count).mean;
-    trial_agree(trial, &point->rank_mean, 1);
+    if (trial->pattern->collective) {
+        point->rank_mean = stats_summarise(point->own.samples.items, point->own.samples.count).mean;
+        trial_agree(trial, &point->rank_mean, 1);
+    }
     stats_sort(times, samples);
     point->operation_seconds = stats_median(times, samples);
     point->visits++;

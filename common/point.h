@@ -15,7 +15,7 @@ typedef struct {
     link_t link;
     timings_t slowest; // of the crowd; every decision rests on these, so all ranks make the same
     timings_t own;     // this rank's
-    double rank_mean;  // the largest of the ranks' own means
+    double rank_mean;  // of a collective: the largest of the ranks' own means
     knob_t chunk;
     size_t batch, visits;
     double operation_seconds, spent, spent_sampling;
