@@ -59,6 +59,14 @@ drive() {
     [ -s out/failures.log ] && [ -s out/report.html ]
 }
 
+@test "the cause of a failure is found behind the launcher's tag" {
+    is_open_mpi || skip "this is a flag of Open MPI"
+    PRELOAD=$FAULTS
+    GPU_DOUBLE_COUNT=0 FAULT=crash FAULT_CALL=Isend FAULT_BYTES=32 drive --launcher "$MPIEXEC --tag-output" --quick --only halo -m 8:32 -o out
+    [ "$status" = 1 ]
+    [[ $output == *"failed: halo: rank "?" crashed in halo, route host, 32 B"* ]]
+}
+
 @test "a program's sweeps share a launch, and those after one that crashes get another" {
     PRELOAD=$FAULTS
     export GPU_DOUBLE_COUNT=0

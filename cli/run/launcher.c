@@ -183,22 +183,28 @@ int launcher_run(const launcher_t *launcher, const stand_t *stand, const texts_t
     return exit_status;
 }
 
+// What one of our programs says in a line, or NULL. A launcher may put a rank's tag or a NUL in
+// front of it. A name at the end of a path is the launcher speaking of our program.
+static const char *own_words(const char *line) {
+    const char *name = strstr(line, "stagemark");
+    if (!name || (name > line && name[-1] == '/'))
+        return NULL;
+    const char *end = name + strspn(name, "abcdefghijklmnopqrstuvwxyz-");
+    return strncmp(end, ": ", 2) == 0 ? end + 2 : NULL;
+}
+
 static const char *match_own_message(const char *line) {
-    line += strspn(line, "?"); // Open MPI 5 ends its own messages with a NUL
-    const char *colon =
-        strncmp(line, "stagemark", strlen("stagemark")) == 0 ? strstr(line, ": ") : NULL;
+    const char *words = own_words(line);
     // Progress begins as "3 of 9", and a rank that was stopped is not the cause.
-    return colon && strncmp(colon + 2 + strspn(colon + 2, "0123456789"), " of ", 4) != 0 &&
-                   !strstr(colon, " was stopped in ")
-               ? colon + 2
+    return words && strncmp(words + strspn(words, "0123456789"), " of ", 4) != 0 &&
+                   !strstr(words, " was stopped in ")
+               ? words
                : NULL;
 }
 
 static const char *match_any_words(const char *line) {
-    return line[strspn(line, "-=? \t")] && !strstr(line, "select") &&
-                   strncmp(line, "stagemark", strlen("stagemark")) != 0
-               ? line
-               : NULL;
+    return line[strspn(line, "-=? \t")] && !strstr(line, "select") && !own_words(line) ? line
+                                                                                       : NULL;
 }
 
 const char *launch_complaint(const char *errors, int exit_status) {
