@@ -4,6 +4,7 @@
 
 #include "common/guard.h"
 #include "common/point.h"
+#include "common/priming.h"
 #include "common/table.h"
 #include "common/trial.h"
 
@@ -187,6 +188,7 @@ static bool run_round(sweep_t *sweep) {
 
 static status_t measure(sweep_t *sweep) {
     survey_peers(sweep);
+    prime_mpi_buffers(sweep->team, &sweep->workspace.peers);
     if (has_total(sweep))
         recorder_reserve(sweep->recorder, sweep->points.count);
     sweep->first_row = recorder_reserve(sweep->recorder, sweep->points.count);

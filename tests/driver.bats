@@ -55,6 +55,15 @@ setup() { use_double; }
     [ "$(count 'c("min_us") >= 200')" = 1 ]
 }
 
+@test "UCX's ring of shared buffers takes its page faults before anything is timed" {
+    is_open_mpi && "$(dirname "$MPIEXEC")/ompi_info" --parsable | grep -q '^mca:pml:ucx' || skip "this needs Open MPI with UCX"
+    export OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any UCX_TLS=sm,self
+    PRELOAD=$STAGEMARK_BUILD/test/page_faults.so measure 2 pingpong-cpu --sizes 4K -i 600
+    all_verified 1
+    # Untouched, they take over a hundred.
+    [ "$(awk '/^page faults in sends/ && $NF < 64' <<<"$output" | wc -l)" = 2 ]
+}
+
 @test "points are visited in interleaved rounds, smallest first, inside NVTX ranges" {
     GPU_DOUBLE_RANGES=$PWD/ranges launch 1 copy --route d2h,d2d --sizes 8,1K
     [ "$(head -n 5 ranges | paste -sd '|')" = "copy, route d2h, 8 B|copy, route d2d, 8 B|copy, route d2h, 1 KiB|copy, route d2d, 1 KiB|copy, route d2h, 8 B" ]
