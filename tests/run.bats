@@ -100,6 +100,14 @@ drive() {
     [ "$(count "$TIMED" out/plain/results.csv)" = 1 ]
 }
 
+@test "a launcher that garbles Open MPI's explanation is said to have lost it" {
+    printf '#!/bin/sh\necho "ORTE_ERROR_LOG: Out of resource in file orte/util/show_help.c at line 501" >&2\nexit 1\n' >garbling
+    chmod +x garbling
+    drive --launcher ./garbling -o out
+    [ "$status" = 3 ]
+    [[ $output == *"Open MPI stopped and lost its explanation"* ]]
+}
+
 @test "an interrupted run keeps its results, and stops its ranks and its daemon" {
     FAULT=hang FAULT_CALL=Isend FAULT_BYTES=32 GPU_DOUBLE_COUNT=1 LD_PRELOAD="$AWARE $FAULTS" PATH=$FAKES:$PATH \
         "$BIN/stagemark" run --only halo -m 8:32 -o out &>log 3>&- &

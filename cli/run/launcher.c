@@ -210,13 +210,20 @@ static const char *match_any_words(const char *line) {
 const char *launch_complaint(const char *errors, int exit_status) {
     if (exit_status == PROCESS_TIMED_OUT)
         return "the launch did not end in time";
-    if (strstr(file_text(errors), "BTLs attempted: self\n"))
-        return "Open MPI has no transport between the ranks. Add one to its btl setting "
-               "(OMPI_MCA_btl), such as sm, vader or tcp; smcuda serves only programs that use a "
-               "GPU";
-    const char *own = find_in_file(errors, match_own_message, true),
+    const char *text = file_text(errors), *own = find_in_file(errors, match_own_message, true),
                *other = find_in_file(errors, match_any_words, false);
-    return own ? own
-               : text_keep("the launcher ended with status %d%s%s", exit_status, other ? ": " : "",
-                           other ? other : "");
+    const char *transport_cure = "Add one to its btl setting (OMPI_MCA_btl), such as sm, vader or "
+                                 "tcp; smcuda serves only programs that use a GPU";
+    if (strstr(text, "BTLs attempted: self\n"))
+        return text_keep("Open MPI has no transport between the ranks. %s", transport_cure);
+    if (own)
+        return own;
+    // Open MPI 4.1 often garbles a dying rank's help text on the way to the launcher.
+    if (strstr(text, "orte/util/show_help.c"))
+        return text_keep(
+            "Open MPI stopped and lost its explanation, which another launch may show. "
+            "It may have no transport between the ranks. %s",
+            transport_cure);
+    return text_keep("the launcher ended with status %d%s%s", exit_status, other ? ": " : "",
+                     other ? other : "");
 }
