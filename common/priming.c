@@ -1,7 +1,5 @@
 #include "common/priming.h"
 
-#include <stdlib.h>
-
 #include "common/guard.h"
 
 // 8 MiB in all, which goes four times round UCX's ring of buffers.
@@ -9,7 +7,7 @@ enum { BLOCK_BYTES = 4096, BLOCK_STRIDE = BLOCK_BYTES + 64, BLOCKS = 16, EXCHANG
 
 // A strided message cannot be copied from process to process, so it fills whole buffers wherever
 // the MPI's eager limit lies.
-static void exchange_strided(const team_t *team, int peer) {
+void prime_mpi_buffers(const team_t *team, int peer) {
     // Static, since freeing a large block changes what malloc costs inside a timed MPI_Allreduce.
     static char sent[BLOCKS * BLOCK_STRIDE], received[BLOCKS * BLOCK_STRIDE];
     MPI_Datatype strided;
@@ -21,14 +19,4 @@ static void exchange_strided(const team_t *team, int peer) {
         guard_beat();
     }
     MPI_CHECK(PMPI_Type_free(&strided));
-}
-
-void prime_mpi_buffers(const team_t *team, const peers_t *peers) {
-    // All seats first, so that no node waits for another's exchanges.
-    SCOPED bool *on_this_node = allocate(peers->count, sizeof *on_this_node);
-    for (size_t i = 0; i < peers->count; i++)
-        on_this_node[i] = team_seat_of(team, peers->items[i].rank).node == team->seat->node;
-    for (size_t i = 0; i < peers->count; i++)
-        if (on_this_node[i])
-            exchange_strided(team, peers->items[i].rank);
 }

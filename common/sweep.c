@@ -18,7 +18,8 @@ typedef struct {
     LIST(point_t) points; // by variant, then route, then size: the order of the rows
     size_t sizes, first_row;
     const char *pair, *hosts;
-    link_t crowd_links[2]; // between cores, and between GPUs
+    LIST(int) peers_on_node; // in rising order
+    link_t crowd_links[2];   // between cores, and between GPUs
     size_t crowd_nodes;
     double reported_at;
 } sweep_t;
@@ -46,7 +47,10 @@ static void survey_peers(sweep_t *sweep) {
     link_t links[2] = {LINK_NONE, LINK_NONE};
     seat_t peer = *team->seat;
     for (size_t i = 0; i < sweep->workspace.peers.count; i++) {
-        peer = team_seat_of(team, sweep->workspace.peers.items[i].rank);
+        int rank = sweep->workspace.peers.items[i].rank;
+        peer = team_seat_of(team, rank);
+        if (peer.node == team->seat->node)
+            LIST_ADD(&sweep->peers_on_node, rank);
         for (int gpus = 0; gpus <= team->seat->has_gpu; gpus++)
             links[gpus] = GREATER(links[gpus], seats_link(team->seat, &peer, gpus));
     }
@@ -188,7 +192,9 @@ static bool run_round(sweep_t *sweep) {
 
 static status_t measure(sweep_t *sweep) {
     survey_peers(sweep);
-    prime_mpi_buffers(sweep->team, &sweep->workspace.peers);
+    // After the survey, so that no node waits for another's priming.
+    for (size_t i = 0; i < sweep->peers_on_node.count; i++)
+        prime_mpi_buffers(sweep->team, sweep->peers_on_node.items[i]);
     if (has_total(sweep))
         recorder_reserve(sweep->recorder, sweep->points.count);
     sweep->first_row = recorder_reserve(sweep->recorder, sweep->points.count);
@@ -223,6 +229,7 @@ status_t sweep_run(const plan_t *plan, const team_t *team, recorder_t *recorder,
     for (size_t i = 0; i < sweep.points.count; i++)
         point_release(&sweep.points.items[i]);
     free(sweep.points.items);
+    free(sweep.peers_on_node.items);
     workspace_close(&sweep.workspace, plan->held);
     return status;
 }
