@@ -45,10 +45,10 @@ static const dialect_t dialects[] = {
 };
 // clang-format on
 
-// Lines that a file has, for which `match` gives a text; the last such text, or the first.
-static const char *find_in_file(const char *path, const char *(*match)(const char *line),
-                                bool last) {
-    SCOPED char *lines = text_format("%s", file_text(path));
+// What `match` makes of a line of the output: of the last line that it takes, or the first.
+static const char *find_in_lines(const char *output, const char *(*match)(const char *line),
+                                 bool last) {
+    SCOPED char *lines = text_format("%s", output);
     const char *found = NULL;
     for (char *rest = lines, *line; (last || !found) && (line = strsep(&rest, "\r\n"));) {
         const char *text = match(line);
@@ -72,7 +72,7 @@ static status_t learn_dialect(launcher_t *launcher) {
                *ask[] = {launcher->words.items[0], "--version"};
     process_run(&(process_t){
         .words = {ask, COUNT_OF(ask), 0}, .output = answer, .errors = answer, .timeout = 20});
-    const char *sign = find_in_file(answer, match_dialect, false);
+    const char *sign = find_in_lines(file_text(answer), match_dialect, false);
     for (launcher->dialect = dialects; !text_equal(launcher->dialect->signs[0], sign);)
         launcher->dialect++;
     return folder_remove(folder);
@@ -210,8 +210,8 @@ static const char *match_any_words(const char *line) {
 const char *launch_complaint(const char *errors, int exit_status) {
     if (exit_status == PROCESS_TIMED_OUT)
         return "the launch did not end in time";
-    const char *text = file_text(errors), *own = find_in_file(errors, match_own_message, true),
-               *other = find_in_file(errors, match_any_words, false);
+    const char *text = file_text(errors), *own = find_in_lines(text, match_own_message, true),
+               *other = find_in_lines(text, match_any_words, false);
     const char *transport_cure = "Add one to its btl setting (OMPI_MCA_btl), such as sm, vader or "
                                  "tcp; smcuda serves only programs that use a GPU";
     if (strstr(text, "BTLs attempted: self\n"))
