@@ -42,13 +42,13 @@ static double time_setting(trial_t *trial, knob_t chunk, double seconds) {
 }
 
 // Tries both neighbours before it walks on: with only one, noise would often choose the way.
-static double climb(trial_t *trial, knob_t *knob, const knob_t *chunk, double best) {
+static double climb(trial_t *trial, knob_t *knob, const knob_t *chunk, int stride, double best) {
     int start = knob->level, chosen = start;
-    for (int distance = 1; abs(chosen - start) == distance - 1; distance++)
+    for (int distance = stride; abs(chosen - start) == distance - stride; distance += stride)
         for (int side = -1; side <= 1; side += 2) {
             knob->level = start + side * distance;
             if (knob->level < knob->low || knob->level > knob->high ||
-                (distance > 1 && (chosen > start) != (side > 0)))
+                (distance > stride && (chosen > start) != (side > 0)))
                 continue;
             double seconds = time_setting(trial, *chunk, best);
             if (seconds < 0.99 * best) {
@@ -64,8 +64,10 @@ double tuning_calibrate(trial_t *trial, knob_t *chunk, double seconds) {
     if (chunk->low == chunk->high && trial->knob.low == trial->knob.high)
         return seconds;
     seconds = time_setting(trial, *chunk, seconds);
-    seconds = climb(trial, &trial->knob, chunk, seconds);
-    seconds = climb(trial, chunk, chunk, seconds);
+    seconds = climb(trial, &trial->knob, chunk, 1, seconds);
+    // Leaps come first: chunks too large for the CPU's cache are all about equally slow.
+    seconds = climb(trial, chunk, chunk, 3, seconds);
+    seconds = climb(trial, chunk, chunk, 1, seconds);
     tuning_apply(trial, *chunk);
     return seconds;
 }

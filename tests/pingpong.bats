@@ -20,6 +20,15 @@ SIZES=(--sizes "1,7,3000,64K,1500001" -i 6)
     [ "$(count 'c("tuning") ~ /^chunk=[0-9]+ signal=[cg]pu$/')" = 10 ]
 }
 
+@test "the chunk search finds a far better size that lies behind a worse one" {
+    # Each chunk from 512 KiB is held up, so from the first guess of 1 MiB the nearest gain lies upwards.
+    export FAULT=delay FAULT_DELAY=50000000 FAULT_FROM=524288
+    PRELOAD=$FAULTS measure 2 pingpong-staged --route pipelined --sizes 4M -i 1 --time 60
+    all_verified 1
+    [[ $(values 1 tuning) =~ ^chunk=([0-9]+) ]]
+    [ "${BASH_REMATCH[1]}" -lt 524288 ]
+}
+
 @test "the window tests verify every route, and count their bytes as OSU does" {
     measure 2 pingpong-aware --test bibandwidth -W 5 "${SIZES[@]}"
     all_verified 10

@@ -3,6 +3,7 @@
 //   FAULT        flip, swap, stale, short, overrun (data); hang, crash, kill, error; delay
 //   FAULT_CALL   only in this call, such as Isend
 //   FAULT_BYTES  only in messages of this size
+//   FAULT_FROM   only in messages of this size or more
 //   FAULT_RANK   only on this rank of the job
 //   FAULT_PEER   only towards this rank of the job
 //   FAULT_AFTER  let so many such messages pass first
@@ -18,7 +19,7 @@
 
 static struct {
     const char *kind, *call;
-    long bytes, rank, peer, after, count, delay;
+    long bytes, from, rank, peer, after, count, delay;
     long seen;
 } fault;
 
@@ -31,6 +32,7 @@ __attribute__((constructor)) static void read_settings(void) {
     fault.kind = getenv("FAULT") ? getenv("FAULT") : "none";
     fault.call = getenv("FAULT_CALL");
     fault.bytes = setting("FAULT_BYTES", -1);
+    fault.from = setting("FAULT_FROM", 0);
     fault.rank = setting("FAULT_RANK", -1);
     fault.peer = setting("FAULT_PEER", -1);
     fault.after = setting("FAULT_AFTER", 0);
@@ -56,7 +58,7 @@ static int rank_in_job(MPI_Comm comm, int rank) {
 static bool strikes(const char *call, long bytes, MPI_Comm comm, int peer) {
     int rank;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if ((fault.call && strcmp(fault.call, call) != 0) ||
+    if ((fault.call && strcmp(fault.call, call) != 0) || bytes < fault.from ||
         (fault.bytes >= 0 && bytes != fault.bytes) || (fault.rank >= 0 && rank != fault.rank) ||
         (fault.peer >= 0 && rank_in_job(comm, peer) != fault.peer))
         return false;
